@@ -1,16 +1,11 @@
 """The general objectives from their definitions, over all orders, and cases to try them on."""
 
-from functools import cache
-from itertools import combinations, permutations
+from itertools import combinations
 
 import numpy as np
 import pytest
 
-
-@cache
-def all_positions(n):
-    """A row for each order, the written one first."""
-    return np.array(list(permutations(range(n))), np.int64).reshape(-1 if n else 1, n)
+from naive import all_positions
 
 
 def judge(rule, edges, weights, positions):

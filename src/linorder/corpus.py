@@ -48,7 +48,7 @@ class Corpus:
         return f"<Corpus {self.name!r}: {len(self):,} sentences, {len(self.trees.heads):,} words>"
 
     def __getitem__(self, sentences: int | Selection) -> Corpus:
-        """The chosen sentences."""
+        """The chosen sentences. What was ``dropped`` stays with the whole, to be counted once."""
         chosen = np.atleast_1d(np.arange(len(self))[sentences])
         return replace(
             self,
@@ -56,6 +56,7 @@ class Corpus:
             ids=self.ids.take(chosen),
             source_rows=self.source_rows[chosen],
             source_ids=self.source_ids[gather_runs(self.trees.offsets, chosen)[0]],
+            dropped={},
             layouts=None if self.layouts is None else self.layouts[chosen],
         )
 

@@ -200,7 +200,8 @@ def test_bad_usage(cli, sample, arguments, message):
 
 
 def test_a_file_cannot_count_twice(cli, sample):
-    assert "given more than once" in cli("measure", sample, sample).stderr
+    for again in (sample, f"{sample.parent}/./{sample.name}"):
+        assert "given more than once" in cli("measure", sample, again).stderr
 
 
 @pytest.mark.parametrize("command", ["measure", "compare"])

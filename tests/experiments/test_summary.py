@@ -148,6 +148,12 @@ def test_one_seed_gives_a_difference_but_no_claim():
     assert [row[key] for key in ("test_low", "difference_low", "significant")] == [None] * 3
 
 
+def test_a_margin_that_no_difference_can_reach_is_not_quoted():
+    rights = {("identity", 0): 1, ("identity", 1): 199, ("rcm", 0): 199, ("rcm", 1): 1}
+    results = {("a", order, 1, seed): (0.5, marks(n)) for (order, seed), n in rights.items()}
+    assert "no difference could be" in " ".join(summary_table(summarise(results)).notes)
+
+
 def test_the_files_hold_the_figures_and_users_names_stay_text(tmp_path):
     name = r"=$a_\b$ & 100%"
     results = {

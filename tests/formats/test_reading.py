@@ -123,6 +123,7 @@ def test_head_vectors():
     assert corpus.dropped == {"bad head": 1, "cycle": 1}
     assert written(corpus) == "2 0 2\n\n0 1\n2 0\n0 1\n\n\n"
     assert written(corpus[2:4]) == "0 1\n2 0\n"
+    assert linorder.measure([corpus[2:3], corpus[3:]]).summary["dropped"] == 0
     assert read("2 0\r0 1\r").trees.tolist() == [[2, 0], [0, 1]]
     with pytest.raises(InputError, match=r"line 1: head out of range.*0-based"):
         read("1 -1 1\n")

@@ -130,6 +130,7 @@ def test_unproven_orders_are_counted(cli):
         (["x", "--from", "xml"], 2, "Valid: conllu"),
         (["x", "--preset", "omega", "--pin-punctuation"], 2, "clash"),
         (["x", "-o", "x.xlsx"], 2, "cannot write .xlsx"),
+        (["x", "-o", "x.json.gz"], 2, "end its name in .jsonl"),
     ],
 )
 def test_bad_input_and_bad_usage(cli, arguments, status, message):

@@ -10,7 +10,8 @@ from scipy import sparse
 
 import linorder
 from linorder import Graphs, InputError, Trees, UsageError, arrange, costs
-from objective_judge import all_positions, arcs, judge, random_edges, random_heads
+from naive import all_positions
+from objective_judge import arcs, judge, random_edges, random_heads
 
 FIGURE_4_2 = [(0, vertex) for vertex in range(1, 13)] + [(2, 3), (3, 4)]
 TRIANGLE = Graphs.from_edges([[(0, 1), (1, 2), (2, 0)]])

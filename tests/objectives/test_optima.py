@@ -8,8 +8,8 @@ import pytest
 
 import linorder
 from linorder import Graphs, Trees, arrange, costs
+from naive import all_positions
 from objective_judge import (
-    all_positions,
     arcs,
     assert_optimal,
     judge,

@@ -44,6 +44,12 @@ def test_missing_relations_fall_back_with_a_note(weights_file, caplog):
     assert costs(layouts).minla.tolist() == [6]
 
 
+def test_a_path_may_start_at_the_home_folder(weights_file, tmp_path, monkeypatch):
+    weights_file("nsubj 5\nobj 3\n")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    assert arrange(STAR, "minla:weights=~/weights.tsv")[0].cost == 5 + 3 + 2 * (1 + 1)
+
+
 def test_costs_count_weights():
     found = costs(STAR, weights=[0.5, 3, 1, 0, 4])
     assert [cost.tolist() for cost in found] == [[6], [4.5], [12.5]]

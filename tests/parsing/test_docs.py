@@ -1,5 +1,6 @@
 import json
 import zlib
+from io import BytesIO
 
 import pytest
 from hypothesis import given
@@ -11,9 +12,7 @@ from spacy.vocab import Vocab
 import linorder
 from linorder import InputError
 from linorder.parsing import docs
-from linorder.parsing.docs import load_docs
 from linorder.parsing.sentence import Sentence
-from support import DATA, needs_shared
 
 TWO = {
     "words": ["Owls", "hunt", ".", "Mice", "hide"],
@@ -82,12 +81,12 @@ def test_every_kind_of_file_gives_the_same_corpus():
     doc = Doc(Vocab(), **TWO)
     line = json.dumps(doc.to_json())
     files = [
-        (DocBin(docs=[doc, doc]).to_bytes(), "docbin"),
+        (DocBin(docs=[doc, doc]).to_bytes(), "spacy"),
         (json.dumps([TWO, TWO], indent=1).encode("utf-8-sig"), "json"),
-        (f"{line}\r\n\r\n{line}".encode("utf-16"), "json"),
+        (f"{line}\r\n\r\n{line}".encode("utf-16"), "jsonl"),
     ]
     for data, kind in files:
-        corpus = linorder.parse(load_docs(data, kind))
+        corpus = linorder.read(BytesIO(data), format=kind)
         assert corpus.trees.tolist() == [[2, 0, 2, 5, 0]] * 2
         assert list(corpus.trees.words) == TWO["words"] * 2
         assert list(corpus.trees.tags) == TWO["pos"] * 2
@@ -108,8 +107,8 @@ def test_every_kind_of_file_gives_the_same_corpus():
     ],
 )
 def test_bad_json_names_the_doc(change, message):
-    with pytest.raises(InputError, match=f"(?s)Doc 2: .*{message}"):
-        load_docs(json.dumps([TWO, TWO | change]).encode(), "json")
+    with pytest.raises(InputError, match=f"(?s)object 2: bad Doc: .*{message}"):
+        linorder.read(BytesIO(json.dumps([TWO, TWO | change]).encode()))
 
 
 def test_damaged_and_huge_files_are_refused(monkeypatch):
@@ -118,15 +117,9 @@ def test_damaged_and_huge_files_are_refused(monkeypatch):
     far.tokens[0][0, far.attrs.index(HEAD)] = 10**6
     for data in (b"", b"text", whole[:-9], zlib.compress(b"\x01"), far.to_bytes()):
         with pytest.raises(InputError, match="damaged"):
-            load_docs(data, "docbin")
-    with pytest.raises(InputError, match="not valid JSON"):
-        load_docs(b'{"words": [', "json")
+            linorder.read(BytesIO(data), format="spacy")
+    with pytest.raises(InputError, match="bad JSON"):
+        linorder.read(BytesIO(b'{"words": ['), format="json")
     monkeypatch.setattr(docs, "MAX_DOCBIN_BYTES", 2**20)
     with pytest.raises(InputError, match="over 1 MB"):
-        load_docs(zlib.compress(bytes(2**21)), "docbin")
-
-
-@needs_shared
-def test_the_reference_doc():
-    data = (DATA / "inputs/spacy-whitespace.json").read_bytes()
-    assert linorder.parse(load_docs(data, "json")).trees.tolist() == [[2, 0, 2]]
+        linorder.read(BytesIO(zlib.compress(bytes(2**21))), format="spacy")

@@ -16,9 +16,10 @@ from linorder.analysis.sentences import Columns, proven_cost
 from linorder.analysis.settings import checked_punctuation
 from linorder.analysis.sums import Sums
 from linorder.corpus import Corpus
-from linorder.errors import UsageError, unknown_name
+from linorder.errors import UsageError
 from linorder.formats.conllu.enhanced import enhanced_graphs
-from linorder.rules.arrange import FOREST_MODES, arrange
+from linorder.options import check_forests
+from linorder.rules.arrange import arrange
 from linorder.rules.grammar_files import check_grammars
 from linorder.rules.table import parse_rule
 from linorder.scores import Costs, costs
@@ -60,8 +61,7 @@ class Plan:
 
         ``enhanced`` puts CoNLL-U's enhanced dependencies in place of the trees.
         """
-        if forests not in FOREST_MODES:
-            raise unknown_name("treatment of forests", forests, FOREST_MODES)
+        check_forests(forests)
         usual = [rule for rule in DEFAULT_RULES if not (enhanced and "projective" in rule)]
         names = dict.fromkeys(str(parse_rule(rule)) for rule in rules or usual)
         tags = checked_punctuation(preset, punctuation)

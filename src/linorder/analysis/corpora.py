@@ -1,5 +1,6 @@
 """Which files make up which corpus, and what each corpus is called."""
 
+import os
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -7,7 +8,7 @@ from pathlib import PurePosixPath
 from typing import Protocol, TypeVar
 
 from linorder.errors import UsageError
-from linorder.formats.locations import COMPRESSED_SUFFIXES
+from linorder.formats.locations import stem_of
 
 
 class _OfFile(Protocol):
@@ -30,8 +31,10 @@ def corpus_names(files: Sequence[str], merge_splits: bool = False) -> dict[str, 
     >>> list(corpus_names(files, merge_splits=True).values())
     ['en_ewt', 'en_ewt', 'a/x.txt', 'b/x.txt']
     """
-    for file, times in Counter(files).items():
-        if times > 1:
+    places = [os.path.abspath(file) for file in files]  # noqa: PTH100 (a link is a file of its own)
+    times = Counter(places)
+    for file, place in zip(files, places, strict=True):
+        if times[place] > 1:
             raise UsageError(f"{file} is given more than once, and its sentences would count twice")
     names = {file: _short_and_long_name(file, merge_splits) for file in files}
     uses = Counter(short for short, _ in set(names.values()))
@@ -41,9 +44,7 @@ def corpus_names(files: Sequence[str], merge_splits: bool = False) -> dict[str, 
 def _short_and_long_name(file: str, merge_splits: bool) -> tuple[str, str]:
     path = PurePosixPath(file.replace("\\", "/"))
     folder = file[: len(file) - len(path.name)]
-    stem = (
-        PurePosixPath(path.stem).stem if path.suffix.lower() in COMPRESSED_SUFFIXES else path.stem
-    )
+    stem = stem_of(file)
     if merge_splits and (split := _SPLIT.fullmatch(stem)):
         return split[1] or path.parent.name or "corpus", folder + (split[1] or "") or "corpus"
     return stem.removeprefix("--"), file

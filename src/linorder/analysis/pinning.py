@@ -5,9 +5,9 @@ import numpy as np
 from linorder.analysis.presets import Punctuation, find_punctuation, without_words
 from linorder.columns import spread, within
 from linorder.corpus import Corpus
-from linorder.errors import unknown_name
 from linorder.layouts import Layouts
-from linorder.rules.arrange import FOREST_MODES, arrange
+from linorder.options import check_forests
+from linorder.rules.arrange import arrange
 from linorder.rules.definition import Rule
 
 
@@ -29,8 +29,7 @@ def arrange_around_punctuation(
     trees = corpus.trees
     pinned = find_punctuation(corpus, punctuation, "pinning punctuation")
     moving, bare = without_words(trees, pinned)
-    if forests not in FOREST_MODES:
-        raise unknown_name("treatment of forests", forests, FOREST_MODES)
+    check_forests(forests)
     inner = arrange(bare, rule, seed=seed, threads=threads)
     order = within(trees.offsets)
     order[moving] = order[moving[inner.order + spread(bare.offsets)]]

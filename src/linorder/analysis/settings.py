@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from numbers import Integral
 
 from linorder.analysis.presets import Punctuation, preset_label, punctuation_tags
 from linorder.errors import UsageError, unknown_name
+from linorder.options import checked_seed, checked_whole
 
 #: The measures that take time. The written order's costs and the exact moments are always given.
 MEASURES = ("minla", "cutwidth", "crossings", "bandwidth", "sampled")
@@ -41,9 +41,9 @@ class Settings:
             preset,
             checked_punctuation(preset, punctuation),
             _chosen_measures(measures),
-            _whole("seed", seed, 0, 2**63 - 1),
-            _whole("samples", samples, 1, 10**7),
-            None if budget is None else _whole("budget", budget, 0, 10**15),
+            checked_seed(seed),
+            checked_whole("samples", samples, 1, 10**7),
+            None if budget is None else checked_whole("budget", budget, 0, 10**15),
         )
 
 
@@ -63,9 +63,3 @@ def _chosen_measures(measures: str | Iterable[str]) -> tuple[str, ...]:
                 raise unknown_name("measure", name, (*MEASURES, *_SHORTHANDS))
             chosen.update(_SHORTHANDS.get(name, [name]))
     return tuple(name for name in MEASURES if name in chosen)
-
-
-def _whole(name: str, value: object, least: int, most: int) -> int:
-    if not (isinstance(value, Integral) and least <= int(value) <= most):
-        raise UsageError(f"{name} must be a whole number from {least} to {most:,}, not {value!r}")
-    return int(value)

@@ -8,6 +8,7 @@ from linorder.analysis.presets import explained
 from linorder.analysis.results import Measurement, Row, breakdown
 from linorder.analysis.statistics import CONFIDENCE, FEWEST_FOR_INTERVAL
 from linorder.formats.tabulate import FOR_PEOPLE, FOR_PROGRAMS, Column, Table
+from linorder.wording import counted
 
 
 def _shown(
@@ -162,14 +163,15 @@ def drop_notes(rows: Sequence[Row]) -> Iterator[str]:
     for row in rows:
         name = row["corpus"]
         if row["dropped"]:
-            yield f"{name}: dropped {_sentences(row['dropped'])} ({row['dropped_reasons']})."
+            dropped = counted(row["dropped"], "sentence")
+            yield f"{name}: dropped {dropped} ({row['dropped_reasons']})."
         if not row["sentences"]:
             yield f"{name}: no sentences to measure."
         for cost, heading in _COST_HEADINGS.items():
             if unproven := row.get(f"{cost}_unproven"):
                 yield (
-                    f"{name}: the least {heading} is unproven for {_sentences(unproven)}, which "
-                    "the scores that need it leave out."
+                    f"{name}: the least {heading} is unproven for {counted(unproven, 'sentence')}, "
+                    "which the scores that need it leave out."
                 )
 
 
@@ -187,7 +189,8 @@ def _summary_notes(rows: Sequence[Row]) -> Iterator[str]:
         yield f"An interval needs at least {FEWEST_FOR_INTERVAL} sentences."
     for row in rows:
         if lacking := row["sentences"] - row.get("omega_sentences", row["sentences"]):
-            yield f"{row['corpus']}: Ω leaves out {_sentences(lacking)} where order cannot matter."
+            sentences = counted(lacking, "sentence")
+            yield f"{row['corpus']}: Ω leaves out {sentences} where order cannot matter."
 
 
 def _comparison_notes(rows: Sequence[Row]) -> Iterator[str]:
@@ -201,8 +204,4 @@ def _comparison_notes(rows: Sequence[Row]) -> Iterator[str]:
         yield "The arcs are the enhanced dependencies."
     for row in rows:
         if row["sentences"]:
-            yield f"{row['corpus']}: {_sentences(row['sentences'])}."
-
-
-def _sentences(count: int) -> str:
-    return f"{count:,} sentence{'' if count == 1 else 's'}"
+            yield f"{row['corpus']}: {counted(row['sentences'], 'sentence')}."

@@ -1,7 +1,6 @@
 """`linorder draw`"""
 
 import sys
-from dataclasses import replace
 from pathlib import PurePath
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -10,13 +9,13 @@ import typer
 from linorder.cli import console
 from linorder.cli.inputs import Inputs, takes_inputs
 from linorder.cli.options import Enhanced, Forests, Orders, Quiet, Seed, Threads
+from linorder.cli.pictures import KINDS, deliver
 from linorder.cli.preset_options import Preset, PunctuationTags
 from linorder.errors import InputError, UsageError, unknown_name
 
 if TYPE_CHECKING:
     from linorder.corpus import Corpus
 
-KINDS = ("svg", "png", "pdf", "tex")
 _DIRECTIONS = {"auto": None, "ltr": False, "rtl": True}
 
 Id = Annotated[
@@ -117,7 +116,7 @@ def _find(inputs: Inputs, id: str | None, number: int | None) -> "Corpus":
         indices = range(seen, seen + len(batch)) if split else batch.trees.key.tolist()
         for at, (own_id, index) in enumerate(zip(batch.ids, indices, strict=True)):
             if id in (None, own_id) and number in (None, index + 1):
-                return replace(batch[at], dropped={})
+                return batch[at]
         seen += len(batch)
     name = ", ".join(inputs.paths) or "--text"
     if not seen:
@@ -125,13 +124,3 @@ def _find(inputs: Inputs, id: str | None, number: int | None) -> "Corpus":
     wanted = f"the number {number}" if id is None else f"the id {id!r}"
     hint = ". To count sentences, pass --number" if id and id.isdigit() else ""
     raise InputError(f"{name}: none of the {seen:,} sentences read has {wanted}{hint}")
-
-
-def deliver(content: bytes, output: str) -> None:
-    from linorder.formats.atomic import replacing
-
-    if output == "-":
-        sys.stdout.buffer.write(content)
-    else:
-        with replacing(output) as file:
-            file.write(content)

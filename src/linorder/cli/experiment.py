@@ -14,6 +14,7 @@ from linorder.cli.options import Quiet
 from linorder.cli.tables import TableStyle, show
 from linorder.errors import LinorderError, UsageError
 from linorder.learning import require_extra
+from linorder.wording import counted
 
 if TYPE_CHECKING:
     from linorder.experiments.grids import Grid
@@ -81,11 +82,9 @@ def experiment(
     _run(work, device, threads, scheduler, workers)
     _summarise(work.plan, output, to)
     if work.failures:
-        raise LinorderError(f"{_runs(work.failures)} failed. The same command tries those again.")
-
-
-def _runs(count: int) -> str:
-    return f"{count:,} run{'s' * (count != 1)}"
+        raise LinorderError(
+            f"{counted(work.failures, 'run')} failed. The same command tries those again."
+        )
 
 
 def _list_named(style: str | None) -> None:
@@ -102,14 +101,14 @@ def _count(grid: Grid, folder: Path | None, elmo: str | None) -> None:
     from linorder.experiments.runner import count_runs
 
     if folder is None or not (folder / "runs").is_dir():
-        print(f"{grid.name}: {_runs(count_runs(grid))}.")
+        print(f"{grid.name}: {counted(count_runs(grid), 'run')}.")
     else:
         print(_status(work := _identified(grid, folder, elmo), len(work.unfinished())))
 
 
 def _status(work: Experiment, unfinished: int) -> str:
     total, done = len(work.jobs) + work.failures, len(work.jobs) - unfinished
-    return f"{work.grid.name}: {_runs(total)}, {done:,} finished, {total - done:,} to do."
+    return f"{work.grid.name}: {counted(total, 'run')}, {done:,} finished, {total - done:,} to do."
 
 
 def _identified(grid: Grid, folder: Path, elmo: str | None) -> Experiment:

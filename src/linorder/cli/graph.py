@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from linorder.cli import console
-from linorder.cli.draw import KINDS, deliver
 from linorder.cli.inputs import Encoding
 from linorder.cli.options import Orders, Quiet, Seed
+from linorder.cli.pictures import KINDS, deliver
 from linorder.cli.tables import TableStyle, show
 from linorder.errors import UsageError
 from linorder.formats.tabulate import FOR_PROGRAMS, Column, Table

@@ -16,7 +16,8 @@ import typer
 
 from linorder.cli import console
 from linorder.errors import UsageError
-from linorder.formats.options import INPUT_FORMATS, SENTENCES, ReadOptions
+from linorder.formats.options import INPUT_FORMATS, ReadOptions
+from linorder.options import SENTENCES
 
 if TYPE_CHECKING:
     from linorder.corpus import Corpus

@@ -8,6 +8,7 @@ import typer
 from linorder.cli import console
 from linorder.cli.cluster_options import Scheduler, Workers
 from linorder.cli.inputs import Inputs, takes_inputs
+from linorder.cli.measure_options import Budget, Measures, Samples
 from linorder.cli.options import Quiet, Seed, Threads
 from linorder.cli.preset_options import MergeSplits, Preset, PunctuationTags
 from linorder.cli.sharding import OutputDir, Overwrite, Sharding, ShardSize
@@ -24,28 +25,6 @@ By = Annotated[
         metavar="UNIT",
         help="A row for each corpus, sentence, length (of sentence), relation or arc-length."
         "  [default: corpus]",
-    ),
-]
-Measures = Annotated[
-    list[str] | None,
-    typer.Option(
-        "--measures",
-        metavar="NAME,…",
-        help="What to compute beside the written costs and exact random moments: minla, cutwidth, "
-        "crossings, bandwidth (a search), sampled (random widths); fast is the first three."
-        "  [default: all]",
-    ),
-]
-Samples = Annotated[
-    int | None,
-    typer.Option(
-        "--samples", min=1, help="Random orders a sentence, for the sampled means.  [default: 1000]"
-    ),
-]
-Budget = Annotated[
-    int | None,
-    typer.Option(
-        "--budget", min=0, help="Steps of the bandwidth search a sentence.  [default: the rule's]"
     ),
 ]
 

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from linorder.cli.console import set_quiet
+from linorder.options import FORESTS
 
 _RULE_HELP = "NAME or NAME:key=value,…; `linorder orders` lists them."
 
@@ -21,7 +22,7 @@ Forests = Annotated[
     str,
     typer.Option(
         "--forests",
-        metavar="separate|identity",
+        metavar="|".join(FORESTS),
         help="For a sentence with several roots: lay out each tree alone, or leave it as written.",
     ),
 ]

@@ -13,6 +13,7 @@ from linorder.cli.preset_options import PinPunctuation, Preset, PunctuationTags
 from linorder.cli.sharding import OutputDir, Overwrite, Sharding, ShardSize
 from linorder.errors import UsageError
 from linorder.formats.options import OUTPUT_FORMATS
+from linorder.wording import counted
 
 if TYPE_CHECKING:
     from linorder.scale.reordering import Reordering
@@ -106,5 +107,4 @@ def _report(counts: "Counts", preset: str, output: str) -> None:
             "not proven optimal. A larger budget= may prove it; --to jsonl gives the bounds."
         )
     if output != "-":
-        written = sentences - counts.wordless
-        console.note(f"Wrote {written:,} sentence{'' if written == 1 else 's'} to {output}.")
+        console.note(f"Wrote {counted(sentences - counts.wordless, 'sentence')} to {output}.")

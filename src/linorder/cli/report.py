@@ -5,10 +5,10 @@ from typing import Annotated
 import typer
 
 from linorder.cli import console
-from linorder.cli.draw import deliver
 from linorder.cli.inputs import Inputs, takes_inputs
-from linorder.cli.measure import Budget, Measures, Samples
+from linorder.cli.measure_options import Budget, Measures, Samples
 from linorder.cli.options import Orders, Quiet, Seed, Threads
+from linorder.cli.pictures import deliver
 from linorder.cli.preset_options import MergeSplits, Preset, PunctuationTags
 from linorder.errors import InputError, UsageError
 

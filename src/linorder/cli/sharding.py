@@ -14,6 +14,7 @@ import typer
 from linorder.cli import console
 from linorder.cli.inputs import Inputs
 from linorder.errors import UsageError
+from linorder.wording import counted
 
 if TYPE_CHECKING:
     from linorder.corpus import Corpus
@@ -104,7 +105,7 @@ class Sharding:
             if counts.invalid:
                 console.warn(f"{source.name}: {describe_dropped(counts.invalid)}.")
         earlier = f", of which {run.reused:,} had been finished before" if run.reused else ""
-        console.note(f"{self.folder} is complete: {_shards(len(run.records))}{earlier}.")
+        console.note(f"{self.folder} is complete: {counted(len(run.records), 'shard')}{earlier}.")
         return run
 
     @contextmanager
@@ -127,14 +128,10 @@ class Sharding:
         except BaseException:
             if run.records:
                 console.warn(
-                    f"Stopped with {_shards(len(run.records))} finished in {self.folder}. "
+                    f"Stopped with {counted(len(run.records), 'shard')} finished in {self.folder}. "
                     "The same command goes on from there."
                 )
             raise
-
-
-def _shards(count: int) -> str:
-    return f"{count:,} shard{'' if count == 1 else 's'}"
 
 
 def _bytes(size: str) -> int:
@@ -151,7 +148,7 @@ def _bytes(size: str) -> int:
 
 def _check_apart(inputs: Inputs, folder: Folder, job: Job) -> None:
     """The output must not become input on the next run, nor replace the input."""
-    from linorder.formats.shards import is_shard_name
+    from linorder.formats.manifests import is_shard_name
     from linorder.scale.folder import Folder
 
     place = Path(folder.place)

@@ -106,19 +106,16 @@ def _notes(summary: Summary, rows: Sequence[Row]) -> list[str]:
 
 def _interval_notes(plan: Plan, rows: Sequence[Row]) -> Iterator[str]:
     if margins := [100 * row["margin"] for row in rows if row["margin"] is not None]:
-        found, least, most = (
-            sum(bool(row["significant"]) for row in rows),
-            min(margins),
-            max(margins),
-        )
+        found, least, most = sum(bool(r["significant"]) for r in rows), min(margins), max(margins)
         needed = f"{least:.1f}" + (f" to {most:.1f}" if f"{most:.1f}" != f"{least:.1f}" else "")
         yield (
             f"Intervals are {_LEVEL}. That of a test mean counts seeds only. That of a difference "
             "counts seeds and test examples, and like p is corrected for the number of comparisons."
         )
-        yield (
-            f"Significant: {found} of {len(margins)}. "
+        yield f"Significant: {found} of {len(margins)}. " + (
             f"A difference had to exceed {needed} points to be so."
+            if least < 100
+            else "With so few seeds or test examples, no difference could be."
         )
     if any(row["seeds"] == 1 for row in rows):
         yield "One seed gives no interval and no test."

@@ -17,7 +17,8 @@ from linorder.figures.examples import CHOICE
 from linorder.figures.methods import total
 from linorder.figures.study import Findings
 from linorder.figures.table import columns_of
-from linorder.figures.text import counted, decimal, visible
+from linorder.figures.text import decimal, visible
+from linorder.wording import counted
 
 
 class Plot(NamedTuple):

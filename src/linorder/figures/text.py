@@ -36,15 +36,6 @@ def sentence_runs_right_to_left(words: Iterable[str]) -> bool:
     return leftward > 0 and 2 * leftward >= directions.count(False)
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    """A number with its noun.
-
-    >>> counted(1, "word"), counted(1200, "word")
-    ('1 word', '1,200 words')
-    """
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def decimal(value: float, places: int = 3) -> str:
     """A number with a true minus sign, which zero never has.
 

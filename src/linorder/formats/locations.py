@@ -9,7 +9,7 @@ from linorder.errors import UsageError
 
 PathLike: TypeAlias = "str | os.PathLike[str]"
 
-COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+_COMPRESSED_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 _URL = re.compile(r"[A-Za-z][\w+.:-]+://")
 
 
@@ -34,8 +34,17 @@ def suffix_of(name: str) -> str:
     >>> suffix_of("data/EN.CONLLU.GZ")
     '.conllu'
     """
-    path = PurePosixPath(name.lower())
-    return (path.with_suffix("") if path.suffix in COMPRESSED_SUFFIXES else path).suffix
+    return _uncompressed(name).suffix.lower()
+
+
+def stem_of(name: str) -> str:
+    """The file's name before that suffix."""
+    return _uncompressed(name).stem
+
+
+def _uncompressed(name: str) -> PurePosixPath:
+    path = PurePosixPath(name.replace("\\", "/"))
+    return path.with_suffix("") if path.suffix.lower() in _COMPRESSED_SUFFIXES else path
 
 
 def files_below(name: str) -> list[str] | None:

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 from linorder.errors import unknown_name
+from linorder.options import check_sentences
 
 INPUT_FORMATS = ("conllu", "conllx", "heads", "text", "jsonl", "json", "csv", "tsv", "spacy")
 OUTPUT_FORMATS = ("text", "conllu", "jsonl", "heads", "csv", "tsv")
-SENTENCES = ("line", "auto", "split")
 
 
 @dataclass(frozen=True)
@@ -25,5 +25,4 @@ class ReadOptions:
     def __post_init__(self) -> None:
         if self.format not in (None, *INPUT_FORMATS):
             raise unknown_name("input format", self.format, INPUT_FORMATS)
-        if self.sentences not in SENTENCES:
-            raise unknown_name("value of sentences", self.sentences, SENTENCES)
+        check_sentences(self.sentences)

@@ -9,6 +9,7 @@ import numpy as np
 from linorder.columns import Flags
 from linorder.errors import InputError
 from linorder.formats.blocks import Origin
+from linorder.wording import counted
 
 _SKIP_ADVICE = " Pass --skip-invalid to drop such sentences and go on."
 
@@ -56,6 +57,5 @@ def describe_dropped(dropped: Mapping[str, int]) -> str:
     >>> describe_dropped({"cycle": 2, "not parsed": 1})
     'dropped 3 sentences (cycle: 2; not parsed: 1)'
     """
-    total = sum(dropped.values())
     reasons = "; ".join(f"{reason}: {count:,}" for reason, count in sorted(dropped.items()))
-    return f"dropped {total:,} sentence{'' if total == 1 else 's'} ({reasons})"
+    return f"dropped {counted(sum(dropped.values()), 'sentence')} ({reasons})"

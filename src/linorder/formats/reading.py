@@ -12,9 +12,9 @@ from linorder.errors import UsageError, unknown_name
 from linorder.formats import catalog, decoding, detect, json_lines, shards, spacy_docs
 from linorder.formats.blocks import Block, Origin, cut_blocks
 from linorder.formats.decoding import SAMPLE_BYTES
+from linorder.formats.joining import joined
 from linorder.formats.locations import PathLike, files_below, suffix_of
 from linorder.formats.options import ReadOptions
-from linorder.formats.sources import joined
 from linorder.formats.streams import Input, Stream, opened
 
 Sources: TypeAlias = "PathLike | IO[Any] | Input | Iterable[PathLike | IO[Any] | Input]"

@@ -1,8 +1,6 @@
 """Read a folder of shards, which ``--output-dir`` wrote, as the files that it stands for."""
 
-import hashlib
 import io
-import json
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from functools import partial
@@ -10,72 +8,12 @@ from itertools import accumulate, groupby
 from pathlib import Path, PurePosixPath
 from typing import IO, Any, NamedTuple
 
-from linorder._version import __version__
 from linorder.errors import InputError
-from linorder.formats.locations import COMPRESSED_SUFFIXES, is_url
+from linorder.formats.locations import is_url, stem_of
+from linorder.formats.manifests import MANIFEST, checksum, is_shard_name, parse_manifest
 from linorder.formats.streams import Input, open_bytes
 
-MANIFEST = "manifest.json"
-KIND = "linorder-shards"
-FORMAT_VERSION = 1
-SHARD_DIGITS = 6
-
 _REPAIR = "Run the command that wrote the folder again."
-_FIELDS = {"command": str, "complete": bool, "suffix": str, "settings": dict}
-_LISTS = {
-    "inputs": {"name": str, "bytes": int, "sha256": str},
-    "shards": {"file": str, "input": int, "bytes": int, "header_bytes": int, "sha256": str},
-}
-
-
-def shard_name(number: int, suffix: str) -> str:
-    return f"part-{number:0{SHARD_DIGITS}}{suffix}"
-
-
-def is_shard_name(name: str, suffix: str) -> bool:
-    """
-    >>> is_shard_name("part-000012.txt", ".txt"), is_shard_name("part-12.txt", ".txt")
-    (True, False)
-    """
-    digits = name.removeprefix("part-")[:SHARD_DIGITS]
-    return digits.isdecimal() and name == shard_name(int(digits), suffix)
-
-
-def parse_manifest(data: bytes, name: str) -> dict[str, Any] | None:
-    """The manifest in these bytes, or None if they are some other program's."""
-    if f'"{KIND}"'.encode() not in data:
-        return None
-    damaged = InputError(f"{name} is damaged. Delete its folder's shards and it, and run again.")
-    try:
-        manifest = json.loads(data)
-    except (ValueError, RecursionError):
-        raise damaged from None
-    if not isinstance(manifest, dict) or manifest.get("kind") != KIND:
-        return None
-    if manifest.get("format_version") != FORMAT_VERSION:
-        raise InputError(
-            f"{name} has format version {manifest.get('format_version')!r}, and linorder "
-            f"{__version__} reads version {FORMAT_VERSION}: upgrade linorder."
-        )
-    if not _is_sound(manifest):
-        raise damaged
-    return manifest
-
-
-def _is_sound(manifest: dict[str, Any]) -> bool:
-    def has(fields: dict[str, Any], item: Any) -> bool:
-        return isinstance(item, dict) and all(type(item.get(k)) is fields[k] for k in fields)
-
-    return (
-        has(_FIELDS | dict.fromkeys(_LISTS, list), manifest)
-        and all(has(fields, item) for name, fields in _LISTS.items() for item in manifest[name])
-        and manifest["suffix"].removeprefix(".").isalpha()
-        and all(
-            shard["file"] == shard_name(number, manifest["suffix"])
-            and 0 <= shard["input"] < len(manifest["inputs"])
-            for number, shard in enumerate(manifest["shards"])
-        )
-    )
 
 
 def with_shards_joined(files: Sequence[str]) -> dict[str, Input]:
@@ -130,8 +68,7 @@ def _joined(folder: str, manifest: dict[str, Any], taken: set[str]) -> Iterator[
 
 
 def _free_name(folder: str, source: str, suffix: str, taken: set[str]) -> str:
-    path = PurePosixPath(_split(source)[1])
-    stem = PurePosixPath(path.stem if path.suffix.lower() in COMPRESSED_SUFFIXES else path).stem
+    stem = stem_of(source)
     name, number = f"{folder}{stem}{suffix}", 1
     while name in taken:
         number += 1
@@ -201,12 +138,3 @@ class _Parts(io.RawIOBase):
     def close(self) -> None:
         self._release()
         super().close()
-
-
-def checksum(file: IO[bytes]) -> tuple[int, str]:
-    """The size and SHA-256 of the rest of a file."""
-    size, digest = 0, hashlib.sha256()
-    while data := file.read(1 << 20):
-        size += len(data)
-        digest.update(data)
-    return size, digest.hexdigest()

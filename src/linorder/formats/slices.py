@@ -37,13 +37,8 @@ def lengths(strings: Strings) -> Int64s:
     return strings.ends - strings.starts
 
 
-def owners(offsets: Int64s) -> Int64s:
-    """For each item, the run that it belongs to."""
-    return np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
-
-
 def grouped(groups: Int64s, count: int) -> Int64s:
-    """The offsets of ``count`` runs, given each item's run: the inverse of `owners`."""
+    """The offsets of ``count`` runs, given each item's run: the inverse of `runs_of`."""
     return offsets_from(np.bincount(groups, minlength=count))
 
 

@@ -34,27 +34,22 @@ def docbin_blocks(stream: Stream, origin: Origin) -> Iterator[Block]:
 
 
 def decode_docbin(block: Block) -> Corpus:
-    from linorder.parsing.docs import load_docs
+    from linorder.parsing.docs import docs_of_docbin
 
     try:
-        docs = load_docs(block.data, "docbin")
+        docs = docs_of_docbin(block.data)
     except InputError as error:
         raise InputError(f"{block.origin.name}: {error}") from None
     return text.parsed(block, docs, range(1, len(docs) + 1), Problems(block.origin))
 
 
 def decode_json(block: Block) -> Corpus:
-    from linorder.parsing.docs import load_docs
+    from linorder.parsing.docs import doc_of_json
 
     objects, problems = json_lines.objects(block.data), Problems(block.origin)
-    docs: list[Any] = [None] * len(objects)
-    for number, item in enumerate(objects):
-        problem = item.problem
-        try:
-            if not problem:
-                (docs[number],) = load_docs(item.text.encode(), "json")
-        except InputError as error:
-            problem = "bad Doc", str(error).removeprefix("Doc 1: ")
-        if problem:
-            problems.add(number, block.first_line + item.line, *problem)
-    return text.parsed(block, docs, [block.first_line + item.line for item in objects], problems)
+    lines = [block.first_line + item.line for item in objects]
+    docs = [item.problem or doc_of_json(item.fields) for item in objects]
+    for number, doc in enumerate(docs):
+        if isinstance(doc, tuple):
+            problems.add(number, lines[number], *doc)
+    return text.parsed(block, docs, lines, problems)

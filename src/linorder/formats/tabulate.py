@@ -16,6 +16,7 @@ from numbers import Integral, Real
 from typing import Any, TypeAlias
 
 from linorder.errors import unknown_name
+from linorder.formats.alignment import Block, panels
 from linorder.formats.terminal import UNPRINTABLE, one_line
 
 STYLES = ("table", "csv", "json", "latex")
@@ -26,7 +27,6 @@ Row: TypeAlias = Mapping[str, Any]
 _Value: TypeAlias = str | bool | int | float | None
 
 _PAGE_ROWS = 1000  # aligned text is measured a page at a time, which keeps memory flat
-_GAP = "  "
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]")
 _HARMLESS = re.compile(r"[+-]?[0-9]*\.?[0-9]*")
 _LATEX = str.maketrans(
@@ -183,15 +183,6 @@ def _holds_text(page: list[list[_Value]], index: int) -> bool:
     return any(isinstance(row[index], str) for row in page)
 
 
-@dataclass(frozen=True)
-class _Block:
-    """Lines of one width: a column, or several side by side."""
-
-    lines: list[str]
-    width: int
-    left: bool = False  # whether it keeps to the left of a wider space
-
-
 def _text(
     columns: list[Column],
     rows: Iterator[list[_Value]],
@@ -201,10 +192,9 @@ def _text(
 ) -> Iterator[str]:
     before = ""
     while (page := list(islice(rows, _PAGE_ROWS))) or not before:
-        blocks = [_column_block(column, page, index) for index, column in enumerate(columns)]
-        for panel in _panels(columns, blocks, labels, width):
-            lines = _grouped([columns[at] for at in panel], [blocks[at] for at in panel]).lines
-            yield before + "\n".join(line.rstrip() for line in lines).lstrip("\n") + "\n"
+        blocks = [_block(column, page, index) for index, column in enumerate(columns)]
+        for panel in panels(blocks, labels, width):
+            yield before + panel
             before = "\n"
     for note in notes:
         line = one_line(note)
@@ -213,61 +203,6 @@ def _text(
         before = ""
 
 
-def _column_block(column: Column, page: list[list[_Value]], index: int) -> _Block:
-    from rich.cells import cell_len
-
-    cells = [one_line(column.title), *(_shown(row[index], column.spec) for row in page)]
-    width = max(map(cell_len, cells))
-    cells.insert(1, "-" * width)
-    left = _holds_text(page, index)
-    pads = (" " * (width - cell_len(cell)) for cell in cells)
-    lines = [cell + pad if left else pad + cell for cell, pad in zip(cells, pads, strict=True)]
-    return _Block(lines, width, left)
-
-
-def _beside(blocks: list[_Block]) -> _Block:
-    lines = [_GAP.join(parts) for parts in zip(*(block.lines for block in blocks), strict=True)]
-    return _Block(
-        lines, sum(block.width + len(_GAP) for block in blocks) - len(_GAP), blocks[0].left
-    )
-
-
-def _grouped(columns: list[Column], blocks: list[_Block]) -> _Block:
-    """The columns side by side, under a line that names their groups."""
-    from rich.cells import cell_len
-
-    spans = []
-    for group, members in groupby(zip(columns, blocks, strict=True), lambda pair: pair[0].group):
-        body, title = _beside([block for _, block in members]), one_line(group)
-        spare = body.width - cell_len(title)
-        if body.left:
-            top = title + " " * spare
-        elif title and spare >= 4:
-            top = f"{'-' * (spare // 2 - 1)} {title} {'-' * (spare - spare // 2 - 1)}"
-        else:
-            top = " " * spare + title
-        pad = " " * -spare
-        lines = [line + pad if body.left else pad + line for line in body.lines]
-        spans.append(_Block([top, *lines], max(body.width, cell_len(title))))
-    return _beside(spans)
-
-
-def _panels(
-    columns: list[Column], blocks: list[_Block], labels: int, width: int | None
-) -> list[list[int]]:
-    """The columns in sets that fit the width, each with the labels, in whole groups if it can."""
-    front, widths = list(range(labels)), [_Block([], block.width) for block in blocks]
-
-    def fits(panel: list[int]) -> bool:
-        taken = _grouped([columns[at] for at in panel], [widths[at] for at in panel]).width
-        return width is None or taken <= width
-
-    panels = [front]
-    for _, members in groupby(range(labels, len(columns)), lambda at: columns[at].group):
-        group = list(members)
-        for part in [group] if fits(front + group) else [[at] for at in group]:
-            if panels[-1] == front or fits(panels[-1] + part):
-                panels[-1] = panels[-1] + part
-            else:
-                panels.append(front + part)
-    return panels
+def _block(column: Column, page: list[list[_Value]], index: int) -> Block:
+    cells = [_shown(row[index], column.spec) for row in page]
+    return Block.of(one_line(column.title), cells, _holds_text(page, index), one_line(column.group))

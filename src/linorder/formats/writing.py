@@ -30,7 +30,7 @@ Target: TypeAlias = "PathLike | IO[Any]"
 #: A JSONL table of texts, written back as it came: not our own JSONL.
 JSONL_TABLE = "jsonl-table"
 
-_WRITTEN_AS = {"conllx": "conllu", "spacy": "conllu", "json": "jsonl"}
+_WRITTEN_AS = {"conllx": "conllu", "spacy": "conllu"}
 _LOG = logging.getLogger("linorder")
 
 
@@ -63,6 +63,8 @@ def write(corpus: Corpus | Iterable[Corpus], target: Target, *, format: str | No
 def check_format(given: str | None, target: Target) -> None:
     if given not in (None, *OUTPUT_FORMATS):
         raise unknown_name("output format", given, OUTPUT_FORMATS)
+    if given is None and _suffix(target) == ".json":
+        raise UsageError("the output has an object a line, so end its name in .jsonl, not .json.")
     if given is None and _suffix(target) in (".spacy", ".xlsx", ".xls", ".parquet", ".zip"):
         formats = ", ".join(OUTPUT_FORMATS)
         raise UsageError(f"cannot write {_suffix(target)} files. The formats are: {formats}.")

@@ -10,6 +10,7 @@ from linorder.errors import InputError, UsageError, unknown_name
 from linorder.formats.atomic import replacing
 from linorder.grammars.counts import Counts
 from linorder.grammars.search import search
+from linorder.options import checked_seed
 from linorder.rules.grammar_files import grammar_text
 from linorder.rules.grammars import Entry, Grammar
 from linorder.rules.relations import all_ud, is_spacy_english
@@ -53,8 +54,7 @@ def fit_grammar(
     """
     if goal not in GOALS:
         raise unknown_name("goal", goal, GOALS)
-    if not isinstance(seed, int) or seed < 0:
-        raise UsageError(f"the seed must be a whole number of at least 0, not {seed!r}")
+    seed = checked_seed(seed)
     counts, ud, label = Counts(subtypes=subtypes), True, preset_label(preset, punctuation)
     for batch in [corpus] if isinstance(corpus, Corpus) else corpus:
         if not isinstance(batch, Corpus):

@@ -8,10 +8,11 @@ from dataclasses import asdict, dataclass, fields
 from typing import Any
 
 from linorder.errors import UsageError, unknown_name
+from linorder.options import FORESTS
 
 SCRATCH = "scratch"
 CHOICES = {
-    "forests": ("separate", "identity"),
+    "forests": FORESTS,
     "sentences": ("line", "auto"),
     "permute": ("after", "before"),
     "lstm": ("bidirectional", "forward", "none"),

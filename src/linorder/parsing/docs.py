@@ -1,13 +1,12 @@
 """spaCy's own objects: trees out of a ``Doc``, and ``Doc``s out of a file's bytes."""
 
-import json
 import zlib
 from typing import Any
 
 from spacy.tokens import Doc, DocBin, Span
 from spacy.vocab import Vocab
 
-from linorder.errors import InputError, unknown_name
+from linorder.errors import InputError
 from linorder.parsing.sentence import Refusal, Sentence, roots_of
 
 # A DocBin is one compressed block, so it cannot be streamed.
@@ -44,28 +43,22 @@ def sentence_of(doc: Doc | Span) -> Sentence | Refusal:
     return Sentence(words, spaces, heads, relations, tags).without_whitespace()
 
 
-def load_docs(data: bytes, kind: str) -> list[Doc]:
-    """The ``Doc``s in a file, to be given to `parse`. The caller adds the file's name to errors.
+def doc_of_json(record: dict[str, Any]) -> Doc | Refusal:
+    """An object from ``Doc.to_json``, or one with the lists that ``Doc(...)`` takes.
 
-    ``docbin`` is what ``DocBin.to_disk`` writes. ``json`` is one object, a list or an object a
-    line, each either from ``Doc.to_json`` or with the lists that ``Doc(...)`` takes: ``words``,
-    ``heads`` (0-based; a root is its own head), ``deps``, and optionally ``spaces`` and ``pos``.
+    Those are ``words``, ``heads`` (0-based; a root is its own head), ``deps``, and optionally
+    ``spaces`` and ``pos``.
     """
-    if kind == "docbin":
-        return _from_docbin(data)
-    if kind != "json":
-        raise unknown_name("kind of spaCy file", kind, ("docbin", "json"))
-    vocab, docs = Vocab(), []
-    for number, record in enumerate(_json_records(data), 1):
-        try:
-            docs.append(_from_record(record, vocab))
-        except (ValueError, TypeError, KeyError, OverflowError) as error:
-            cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-            raise InputError(f"Doc {number}: {cause}") from None
-    return docs
+    try:
+        return _from_record(record)
+    except (ValueError, TypeError, KeyError, OverflowError) as error:
+        return Refusal(
+            "bad Doc", f"it lacks {error}" if isinstance(error, KeyError) else str(error)
+        )
 
 
-def _from_docbin(data: bytes) -> list[Doc]:
+def docs_of_docbin(data: bytes) -> list[Doc]:
+    """What ``DocBin.to_disk`` wrote. The caller adds the file's name to errors."""
     try:
         _check_unpacked_size(data)
         return list(DocBin().from_bytes(data).get_docs(Vocab()))
@@ -84,26 +77,7 @@ def _check_unpacked_size(data: bytes) -> None:
             raise InputError(f"this DocBin unpacks to over {limit}, the limit. Save it in parts")
 
 
-def _json_records(data: bytes) -> list[Any]:
-    """The values of a JSON or JSONL file, with lists opened."""
-    records: list[Any] = []
-    decoder = json.JSONDecoder()
-    try:
-        text, at = data.decode(json.detect_encoding(data)), 0
-        while at < len(text):
-            if text[at].isspace():
-                at += 1
-                continue
-            value, at = decoder.raw_decode(text, at)
-            records += value if isinstance(value, list) else [value]
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"not valid JSON: {error}") from None
-    return records
-
-
-def _from_record(record: Any, vocab: Vocab) -> Doc:
-    if not isinstance(record, dict):
-        raise TypeError("expected an object with words, heads and deps, or one from Doc.to_json")
+def _from_record(record: dict[str, Any]) -> Doc:
     lists = _lists_from_tokens(record) if "words" not in record and "tokens" in record else record
     words = lists["words"]
     given = {name: lists[name] for name in _WORD_LISTS if lists.get(name) is not None}
@@ -118,7 +92,7 @@ def _from_record(record: Any, vocab: Vocab) -> Doc:
         given.setdefault("deps", ["dep"] * len(words))
     elif "deps" in given:
         raise KeyError("heads")
-    return Doc(vocab, **given)
+    return Doc(Vocab(), **given)
 
 
 def _lists_from_tokens(record: dict[str, Any]) -> dict[str, Any]:

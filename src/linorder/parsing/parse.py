@@ -12,7 +12,8 @@ import numpy as np
 
 from linorder.columns import Flags, Int64s, Labels, Strings, offsets_from
 from linorder.corpus import Corpus
-from linorder.errors import InputError, unknown_name
+from linorder.errors import InputError
+from linorder.options import check_sentences
 from linorder.parallel import thread_count
 from linorder.parsing.models import DEFAULT_PARSER, find_model
 from linorder.parsing.sentence import Refusal, Sentence, too_many_words
@@ -21,7 +22,6 @@ from linorder.trees import MAX_WORDS, Fault, Trees
 if TYPE_CHECKING:
     from spacy.tokens import Doc, Span
 
-SENTENCES = ("line", "auto", "split")
 # What ``corpus.parser`` says of trees that came in Docs, which do not name their model.
 GIVEN_DOCS = "spacy-doc"
 _CHUNK_CHARACTERS = 8_000  # enough to fill spaCy's matrices; about a sixth of a second
@@ -85,8 +85,7 @@ def parse_reporting(
     ``fault.sentence`` is the text's index. If ``on_fault`` returns, the text (under ``split``, the
     sentence) counts as having no word.
     """
-    if sentences not in SENTENCES:
-        raise unknown_name("value of sentences", sentences, SENTENCES)
+    check_sentences(sentences)
     name, results = _results(texts, parser, sentences, pretokenized, thread_count(threads))
     items: list[Sentence] = []
     rows: list[int] = []

@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 
 from linorder.columns import within
-from linorder.errors import InputError, UsageError, unknown_name
+from linorder.errors import InputError, UsageError
 from linorder.graphs import Graphs
 from linorder.layouts import Layouts
+from linorder.options import check_forests, checked_seed
 from linorder.parallel import thread_count
 from linorder.rules.definition import Rule
 from linorder.rules.request import Request
@@ -19,8 +20,6 @@ from linorder.rules.weights import apply_weights
 from linorder.rules.written import written_cost
 from linorder.scores import weighted
 from linorder.trees import Trees
-
-FOREST_MODES = ("separate", "identity")
 
 
 def arrange(
@@ -49,10 +48,8 @@ def arrange(
             f"arrange takes Trees or Graphs, not {type(trees).__name__}: "
             "pass corpus.trees, Trees.from_heads(heads) or Graphs.from_edges(edges)"
         )
-    if forests not in FOREST_MODES:
-        raise unknown_name("treatment of forests", forests, FOREST_MODES)
-    if not isinstance(seed, int | np.integer) or not 0 <= seed < 2**63:
-        raise UsageError(f"the seed must be a whole number from 0 to 2^63 − 1, not {seed!r}")
+    check_forests(forests)
+    seed = checked_seed(seed)
     if isinstance(trees, Graphs):
         check_graphs(trees, rule)
     for column in rule.definition.needs:
@@ -60,7 +57,7 @@ def arrange(
             raise InputError(f"the rule {rule} needs {column}, which this input does not have")
 
     scaffold, rule = apply_weights(weighted(trees, weights), rule)
-    request = Request(scaffold, rule, int(seed), thread_count(threads))
+    request = Request(scaffold, rule, seed, thread_count(threads))
     order, cost, bound = solve(request)
     optimal = None if cost is None else cost == bound
     layouts = Layouts(trees, str(rule), order, cost, optimal, bound)

@@ -117,10 +117,3 @@ class Rule:
     def __str__(self) -> str:
         settings = ",".join(f"{name}={value}" for name, value in self.given.items())
         return f"{self.definition.name}:{settings}" if settings else self.definition.name
-
-
-def whole_number(text: str) -> int:
-    """The converter of a count."""
-    if not (text.isascii() and text.isdigit() and int(text) <= 10**15):
-        raise ValueError("a whole number from 0 to 10^15")
-    return int(text)

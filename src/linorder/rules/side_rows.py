@@ -1,32 +1,16 @@
 """The row of `grammar`, and the parameters with which the projective optima choose sides."""
 
-import os
-from collections.abc import Callable
 from dataclasses import replace
 
-from linorder.rules.definition import Definition, Parameter, Rule, whole_number
+from linorder.rules.converters import one_of, path, whole_number
+from linorder.rules.definition import Definition, Parameter, Rule
 
 _TIES = ("written", "head-first", "head-last", "grammar", "random")
 _SIDES = ("written", "head-first", "head-last")
 
 
-def _one_of(values: tuple[str, ...]) -> Callable[[str], str]:
-    def convert(text: str) -> str:
-        if text not in values:
-            raise ValueError(f"one of {', '.join(values)}")
-        return text
-
-    return convert
-
-
-def _path(text: str) -> str:
-    if not text:
-        raise ValueError("the path of a grammar file")
-    return os.path.expanduser(text)  # noqa: PTH111 (a Path would respell it)
-
-
 _FILE = (
-    Parameter("file", _path, None, "a grammar file", is_file=True),
+    Parameter("file", path, None, "a grammar file", is_file=True),
     Parameter("language", str, None, "the Language to take from a file of many grammars"),
     Parameter("id", str, None, "the FileName to take from a file of many grammars"),
 )
@@ -72,7 +56,7 @@ def with_side_choices(row: Definition) -> Definition:
     own = {**checked, "breaks_ties": True}
     ties = Parameter(
         "ties",
-        _one_of(_TIES),
+        one_of(_TIES),
         None,
         f"which optimum: {', '.join(_TIES)}",
         changes={**own, "solver": f"sides:{row.objective}_ties"},
@@ -80,7 +64,7 @@ def with_side_choices(row: Definition) -> Definition:
     )
     sides = Parameter(
         "sides",
-        _one_of(_SIDES),
+        one_of(_SIDES),
         None,
         f"fix every dependent's side: {', '.join(_SIDES)}",
         changes={**own, "solver": "sides:fixed_sides"},

@@ -3,7 +3,8 @@
 from typing import get_args
 
 from linorder.errors import UsageError, unknown_name
-from linorder.rules.definition import Definition, Objective, Parameter, Rule, Shape, whole_number
+from linorder.rules.converters import whole_number
+from linorder.rules.definition import Definition, Objective, Parameter, Rule, Shape
 from linorder.rules.learned import LEARNED
 from linorder.rules.objective_rows import MIX, PNORM, with_general_options
 from linorder.rules.side_rows import GRAMMAR, with_side_choices

@@ -21,7 +21,7 @@ from fsspec.implementations.local import LocalFileSystem
 from linorder.errors import InputError, LinorderError
 from linorder.formats.atomic import WriteError, replacing
 from linorder.formats.locations import file_system, is_url
-from linorder.formats.shards import (
+from linorder.formats.manifests import (
     FORMAT_VERSION,
     MANIFEST,
     checksum,

@@ -9,12 +9,13 @@ from typing import IO, Any
 from linorder.analysis.pinning import arrange_around_punctuation
 from linorder.analysis.presets import apply_preset, preset_label, punctuation_tags
 from linorder.corpus import Corpus
-from linorder.errors import UsageError, unknown_name
+from linorder.errors import UsageError
 from linorder.formats.conllu.enhanced import enhanced_graphs
 from linorder.formats.rendered import Note, Rendered
 from linorder.formats.writing import JSONL_TABLE, Output, choose_format, render
 from linorder.layouts import Layouts
-from linorder.rules.arrange import FOREST_MODES, arrange, count_unproven
+from linorder.options import check_forests
+from linorder.rules.arrange import arrange, count_unproven
 from linorder.rules.grammar_files import check_grammars
 from linorder.rules.table import parse_rule
 from linorder.scale.work import Counts, Written, rule_settings
@@ -42,8 +43,7 @@ class Reordering:
     def __post_init__(self) -> None:
         parse_rule(self.rule)
         preset_label(self.preset, self.punctuation)
-        if self.forests not in FOREST_MODES:
-            raise unknown_name("treatment of forests", self.forests, FOREST_MODES)
+        check_forests(self.forests)
         if self.pin_punctuation and self.preset != "none":
             raise UsageError("--pin-punctuation and --preset clash: a preset removes punctuation.")
         if self.pin_punctuation and self.enhanced:

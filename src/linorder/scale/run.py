@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from linorder.errors import UsageError
-from linorder.formats.shards import FORMAT_VERSION, KIND, SHARD_DIGITS, shard_name
+from linorder.formats.manifests import FORMAT_VERSION, KIND, SHARD_DIGITS, shard_name
 from linorder.scale.dispatch import outcomes
 from linorder.scale.folder import Folder, Json, identity
 from linorder.scale.sources import Shard, Source

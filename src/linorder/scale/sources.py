@@ -20,9 +20,9 @@ from linorder.formats.atomic import WriteError
 from linorder.formats.blocks import Block, Origin
 from linorder.formats.catalog import READERS
 from linorder.formats.locations import is_url
+from linorder.formats.manifests import checksum
 from linorder.formats.options import ReadOptions
 from linorder.formats.reading import decode, read_blocks
-from linorder.formats.shards import checksum
 from linorder.formats.streams import Input, open_bytes
 from linorder.trees import Trees
 

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from linorder.columns import Flags, Int64s, Strings, run_totals, within
+from linorder.columns import Flags, Int64s, Strings, run_totals, runs_of, within
 from linorder.formats import slices
 from linorder.formats.conllu.reader import ORIG_ID
 from linorder.formats.conllu.renumbering import Renumbering
@@ -81,7 +81,7 @@ class Misc:
     def _with_new_ids(self, rows: Int64s) -> tuple[Strings, Int64s]:
         """All entries, with the ids in these renumbered; and those that now name nothing."""
         items, offsets = slices.split(slices.skip(self._values.take(rows), 1), b",")
-        owner = slices.owners(offsets)
+        owner = runs_of(offsets)
         references = self._plan.nodes.references(items, self._holder[rows][owner])
         items, alive = self._plan.remapped(references)
         offsets = slices.grouped(owner[alive], len(rows))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from linorder.columns import Flags, Int64s, Strings, gather_runs
+from linorder.columns import Flags, Int64s, Strings, gather_runs, runs_of
 from linorder.formats import slices
 from linorder.formats.conllu.sentences import Header
 from linorder.formats.sources import joined_offsets
@@ -44,7 +44,7 @@ class ConlluSource:
     def lines_of(self, rows: Int64s) -> tuple[Strings, Int64s]:
         """The lines of these sentences, and for each line the index in ``rows`` of its own."""
         index, offsets = gather_runs(self.offsets, rows)
-        return self.lines.take(index), slices.owners(offsets)
+        return self.lines.take(index), runs_of(offsets)
 
 
 class Ids(NamedTuple):
@@ -111,7 +111,7 @@ class Nodes:
         cells = self.column(name)
         rows = np.flatnonzero(~slices.equals(cells, b"_") & (slices.lengths(cells) > 0))
         entries, offsets = slices.split(cells.take(rows), b"|")
-        return entries, rows[slices.owners(offsets)]
+        return entries, rows[runs_of(offsets)]
 
     def references(self, entries: Strings, holder: Int64s) -> References:
         heads, tails = slices.cut(entries, b":")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from linorder.columns import Flags, Int64s, Strings, offsets_from, run_totals, within
+from linorder.columns import Flags, Int64s, Strings, offsets_from, run_totals, runs_of, within
 from linorder.corpus import Corpus
 from linorder.formats import slices
 from linorder.formats.conllu.nodes import ROOT, Nodes, References, id_keys
@@ -20,7 +20,7 @@ class Renumbering:
     def __init__(self, nodes: Nodes, corpus: Corpus) -> None:
         self.nodes, self.trees = nodes, corpus.trees
         offsets, new_ids = corpus.trees.offsets, within(corpus.trees.offsets) + 1
-        self.words = nodes.words[nodes.word_offsets[slices.owners(offsets)] + corpus.source_ids - 1]
+        self.words = nodes.words[nodes.word_offsets[runs_of(offsets)] + corpus.source_ids - 1]
         self.first, self.second = np.zeros((2, len(nodes)), np.int64)
         self.first[self.words] = new_ids
         self.kept: Flags = self.first > 0

@@ -1,0 +1,15 @@
+"""How commands hand over pictures and pages."""
+
+import sys
+
+KINDS = ("svg", "png", "pdf", "tex")
+
+
+def deliver(content: bytes, output: str) -> None:
+    from linorder.formats.atomic import replacing
+
+    if output == "-":
+        sys.stdout.buffer.write(content)
+    else:
+        with replacing(output) as file:
+            file.write(content)
