@@ -1,0 +1,76 @@
+"""Programs written for an earlier release still work, and the files that it stored still open."""
+
+import csv
+import io
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+import linorder
+from linorder.analysis.compare import Comparison
+from linorder.analysis.results import Measurement
+from linorder.analysis.tally import Tally
+from released.interface import interface
+
+RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.txt"))
+
+
+@pytest.fixture(autouse=True, params=RELEASES, ids=lambda path: path.name)
+def inside_a_copy_of_the_release(request, tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(request.param, tmp_path / "release"))
+
+
+def rows(text):
+    return list(csv.DictReader(io.StringIO(text)))
+
+
+def assert_same_table(found, file):
+    """Every stored column but the version is still there, and has its values."""
+    for new, old in zip(found, rows(Path(file).read_text()), strict=True):
+        for column in old.keys() - {"version", "corpus"}:
+            value = "" if new[column] is None else str(new[column])
+            if value != old[column]:
+                assert float(value) == pytest.approx(float(old[column]), abs=1e-5), column
+
+
+def test_nothing_has_left_the_interface():
+    promised = Path("interface.txt").read_text().splitlines()
+    assert sorted(set(promised) - set(interface())) == []
+
+
+@pytest.mark.parametrize("stored", ["minla.conllu", "minla.jsonl", "shards"])
+def test_a_reordered_corpus_opens_and_can_be_undone(stored):
+    written, trees = linorder.read("written.conllu").trees, linorder.read(stored).trees
+    undone = trees.permuted(linorder.arrange(trees, "original").order)
+    assert linorder.costs(trees).minla.tolist() == [10] * 4
+    assert undone.tolist() == written.tolist()
+    for column in ("words", "relations", "tags"):
+        assert list(getattr(undone, column)) == list(getattr(written, column))
+
+
+def test_the_sums_in_shards_give_the_same_tables():
+    measured, compared = (
+        json.loads(Path(folder, "part-000000.jsonl").read_text())
+        for folder in ("measured", "compared")
+    )
+    assert_same_table([Measurement.of(Tally.from_json(measured)).summary], "measured.csv")
+    assert_same_table(Comparison.from_json(compared).rows(), "compared.csv")
+
+
+def test_a_grammar_gives_the_same_orders(cli):
+    done = cli("reorder", "written.conllu", "--order", "grammar:file=grammar.tsv", "--to", "text")
+    assert done.stdout == Path("grammar.txt").read_text()
+
+
+def test_a_model_gives_the_same_probabilities(cli):
+    Path("grammar.tsv").unlink()
+    done = cli("predict", "model", "written.conllu", "--to", "csv")
+    assert_same_table(rows(done.stdout), "predicted.csv")
+
+
+def test_an_experiment_gives_the_same_summary_and_needs_no_new_run(cli):
+    command = ("experiment", "grid.toml", "-o", "experiment")
+    assert_same_table(rows(cli(*command, "--summary-only", "--to", "csv").stdout), "summary.csv")
+    assert "4 finished, 0 to do" in cli(*command, "--dry-run").stdout
