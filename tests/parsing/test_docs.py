@@ -99,6 +99,7 @@ def test_every_kind_of_file_gives_the_same_corpus():
     [
         ({"heads": [1, 1, 1, 4, 5]}, "head out of range: token 5"),
         ({"heads": [1, 1, 1, 4, -1]}, "head out of range"),
+        ({"heads": [1, "1", 1, 4, 4]}, "token 2 has head '1', which is not an integer"),
         ({"heads": [1, 0, 1, 4, 4]}, "cycle"),
         ({"heads": [1, 1]}, "one entry for each word"),
         ({"heads": None}, "it lacks 'heads'"),

@@ -111,7 +111,9 @@ def _lists_from_tokens(record: dict[str, Any]) -> dict[str, Any]:
 def _check_heads(heads: list[Any]) -> None:
     """spaCy trusts heads as offsets into memory, so it must never see a bad one."""
     for word, head in enumerate(heads):
-        if type(head) is not int or not 0 <= head < len(heads):
+        if type(head) is not int:
+            raise ValueError(f"token {word + 1} has head {head!r}, which is not an integer")
+        if not 0 <= head < len(heads):
             raise ValueError(
                 f"head out of range: token {word + 1} has head {head!r}, but spaCy's heads run "
                 f"from 0 to {len(heads) - 1} here, and a root is its own head"
