@@ -125,11 +125,11 @@ def _best_orders(thesis: Experiment) -> dict[str, str]:
 
 
 def _with_orders(name: str, orders: Mapping[str, str]) -> Grid:
-    """A named grid, with a further order for each data set."""
+    """A named grid, with a further order for each data set, under all of its settings."""
     grid = read_grid(name)
     further = (
-        cell
-        for dataset, order in orders.items()
-        for cell in read_grid(name, [f"dataset={dataset}", f"order={order}"]).cells
+        replace(cell, settings=replace(cell.settings, order=orders[cell.data.dataset]))
+        for cell in grid.cells
+        if cell.data.dataset in orders
     )
     return replace(grid, cells=tuple(dict.fromkeys([*grid.cells, *further])))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from jinja2 import Environment, StrictUndefined
 
-from linorder.experiments.grids import locate_grid
+from linorder.experiments.grids import locate_grid, read_grid
 from linorder.experiments.summary import FEWEST_IN_RANGE
 from linorder.figures.canvas import saved
 from linorder.formats.atomic import replacing
@@ -42,13 +42,14 @@ def page(evidence: Evidence) -> str:
 
 
 def best_grid(best_orders: Mapping[str, str]) -> str:
-    """The grid roberta, with a block for each data set that adds its best order."""
+    """The grid roberta, with blocks that add each data set's best order."""
     named = locate_grid("roberta").read_text("utf-8").splitlines()
     lines = ["# Written by `make results`: roberta, and thesis-minilm's best on validation data."]
     lines += [line for line in named if not line.startswith(("#", "description"))]
-    lines += ["", "[[grid]]"]
-    for name, order in best_orders.items():
-        lines += ["", "[[grid]]", f"dataset = {json.dumps(name)}", f"order = {json.dumps(order)}"]
+    cells = read_grid("roberta").cells
+    for name, layers in dict.fromkeys((cell.data.dataset, cell.settings.layers) for cell in cells):
+        block = {"dataset": name, "order": best_orders[name], "layers": layers}
+        lines += ["", "[[grid]]", *(f"{k} = {json.dumps(v)}" for k, v in block.items() if v)]
     return "\n".join(lines) + "\n"
 
 

@@ -1,14 +1,15 @@
 """The tables of accuracies. A mean that lacks seeds says so, and is compared with nothing."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
-from linorder.experiments.summary import Row
+from linorder.experiments.summary import Row, Summary
 from reproduce import printed
 from reproduce.evidence import Evidence, Experiment, find
 from reproduce.pooling import Pooled
 from reproduce.shortfalls import beats_thesis
-from reproduce.wording import NOT_RUN, above, data_sets, gap, percent, table
+from reproduce.wording import NOT_RUN, above, data_sets, gap, listed, percent, table
 
 _AGAINST = "Against `identity`"
 _PROBES = {
@@ -57,18 +58,45 @@ def roberta_table(evidence: Evidence) -> str:
 
     def cells(name: str) -> Iterator[str]:
         yield from (printed.DATA_SETS[name], f"*{percent(printed.BEST_ACCURACY[name])}*")
-        yield from (_mean(roberta, dataset=name, order=order) for order in ("identity", "minla"))
+        yield from (_tuned_mean(roberta, name, order) for order in ("identity", "minla"))
         best = evidence.best_orders.get(name)
-        yield f"`{best}` {_mean(roberta, dataset=name, order=best)}" if best else NOT_RUN
+        yield f"`{best}` {_tuned_mean(roberta, name, best)}" if best else NOT_RUN
         chosen = find(roberta.rows, dataset=name, best_on_validation=True)
-        done = all(find(roberta.rows, dataset=name, order=o) for o in ("identity", "minla", best))
-        if chosen and done:
+        if chosen and best and roberta.complete:
             yield f"{'yes' if beats_thesis(chosen) else 'no'}, by `{chosen['order']}`"
         else:
             yield NOT_RUN
 
     headings = ["", "*Thesis's best*", "`identity`", "`minla`", "MiniLM's best order", "Beaten?"]
     return table(headings, (list(cells(name)) for name in printed.DATA_SETS))
+
+
+def _tuned_mean(roberta: Experiment, name: str, order: str) -> str:
+    mean = _mean(roberta, dataset=name, order=order)
+    if (row := find(roberta.rows, dataset=name, order=order)) is None:
+        return mean
+    layer = f", layer {row['layers']}" if row["layers"] else ""
+    return f"{mean}<br>{row['epochs']} epochs{layer}"
+
+
+def second_try(roberta: Experiment) -> str:
+    """Owns up to the layers that were added once the last one's test figures were known."""
+    plan, records = roberta.summary.plan, {run: one for _, run, one in roberta.settled.finished}
+    added = [entry.labels for entry in plan.entries if entry.labels["layers"]]
+    names, layers = (dict.fromkeys(one[key] for one in added) for key in ("dataset", "layers"))
+    first = tuple(
+        entry
+        for entry in plan.entries
+        if not entry.labels["layers"] and entry.labels["order"] in ("identity", "minla")
+    )
+    rows = Summary(replace(plan, entries=first), records.get).rows()
+    best = (find(rows, dataset=name, best_on_validation=True) for name in names)
+    means = [percent(row["test_accuracy"]) if row else NOT_RUN for row in best]
+    return (
+        f"The vectors are the last layer's. On {data_sets(names)} those gave {listed(means)} in "
+        f"the better of `identity` and `minla`, so there layer {listed(layers)} was tried too. "
+        "Test data prompted that second try, but validation data chooses between the layers."
+    )
 
 
 def probes_table(probes: Experiment) -> str:

@@ -126,12 +126,14 @@ def test_roberta_gains_the_best_order_on_validation_data(tmp_path):
     store(tmp_path, "thesis-minilm", {"rcm": 0.02})
     store(tmp_path, "roberta")
     evidence = Evidence(tmp_path)
-    assert f"30 of 45 runs are done. `linorder experiment results/{BEST_GRID}" in page(evidence)
+    assert f"42 of 63 runs are done. `linorder experiment results/{BEST_GRID}" in page(evidence)
     (tmp_path / BEST_GRID).write_text(best_grid(evidence.best_orders))
     store(tmp_path, str(tmp_path / BEST_GRID), {"rcm": 0.08})
     text = page(Evidence(tmp_path))
     assert text.count("yes, by `rcm`") == 3
     assert "not beaten with RoBERTa on SUBJ and TREC" in text
+    first_try = re.search(r"On SUBJ and TREC those gave (\S+) and (\S+) in", text).groups()
+    assert [float(mean) for mean in first_try] == pytest.approx([85, 85], abs=3)
 
 
 def test_probes_are_broken_down_by_longest_arc(tmp_path):
