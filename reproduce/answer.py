@@ -13,7 +13,7 @@ def answer(evidence: Evidence, pooled: Pooled) -> list[str]:
     """Paragraphs: the answer, the single comparisons, and what the runs could have detected."""
     thesis = evidence.thesis
     counts = (
-        _count(thesis, "in the main experiment"),
+        _count(thesis, "on single data sets"),
         _count(evidence.roberta, "under RoBERTa"),
         _count(evidence.probes, "where it should matter most"),
     )
