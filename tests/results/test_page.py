@@ -58,6 +58,12 @@ def test_the_committed_page_is_what_the_committed_records_give():
     assert all((DOCS / image).exists() for image in re.findall(r"\((images/.*?)\)", text))
 
 
+def test_the_readme_quotes_the_answer():
+    readme = (PROJECT / "README.md").read_text("utf-8")
+    mean, interval = re.search(r"by (\S+) points \(95% interval (.*?)\)", readme).groups()
+    assert f"accuracy by {mean} points ({interval})" in (DOCS / "results.md").read_text("utf-8")
+
+
 @needs_shared
 def test_the_recorded_minima_are_the_reference_ones():
     with (DATA / "optima" / "ewt.tsv").open() as file:
