@@ -202,6 +202,9 @@ def test_bad_usage(cli, sample, arguments, message):
 def test_a_file_cannot_count_twice(cli, sample):
     for again in (sample, f"{sample.parent}/./{sample.name}"):
         assert "given more than once" in cli("measure", sample, again).stderr
+    for again in (sample, f"{sample.parent}/./{sample.name}", sample.parent):
+        with pytest.raises(linorder.UsageError, match="given more than once"):
+            linorder.measure([sample, again], measures="minla")
 
 
 @pytest.mark.parametrize("command", ["measure", "compare"])

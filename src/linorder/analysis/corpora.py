@@ -31,14 +31,20 @@ def corpus_names(files: Sequence[str], merge_splits: bool = False) -> dict[str, 
     >>> list(corpus_names(files, merge_splits=True).values())
     ['en_ewt', 'en_ewt', 'a/x.txt', 'b/x.txt']
     """
-    places = [os.path.abspath(file) for file in files]  # noqa: PTH100 (a link is a file of its own)
-    times = Counter(places)
-    for file, place in zip(files, places, strict=True):
-        if times[place] > 1:
-            raise UsageError(f"{file} is given more than once, and its sentences would count twice")
+    places: set[str] = set()
+    for file in files:
+        count_once(file, places)
     names = {file: _short_and_long_name(file, merge_splits) for file in files}
     uses = Counter(short for short, _ in set(names.values()))
     return {file: short if uses[short] == 1 else long for file, (short, long) in names.items()}
+
+
+def count_once(file: str, places: set[str]) -> None:
+    """Add a file to the ``places`` that are counted, and refuse one that is there already."""
+    place = os.path.abspath(file)  # noqa: PTH100 (a link is a file of its own)
+    if place in places:
+        raise UsageError(f"{file} is given more than once, and its sentences would count twice")
+    places.add(place)
 
 
 def _short_and_long_name(file: str, merge_splits: bool) -> tuple[str, str]:

@@ -7,7 +7,7 @@ from typing import cast
 
 import numpy as np
 
-from linorder.analysis.corpora import by_corpus, corpus_names
+from linorder.analysis.corpora import by_corpus, corpus_names, count_once
 from linorder.analysis.presets import Punctuation
 from linorder.analysis.results import Measurement
 from linorder.analysis.sentences import Columns
@@ -72,13 +72,11 @@ def measure_corpora(
 
 def _batches(source: object) -> Iterator[Corpus]:
     """At least one batch."""
-    part = None
+    part, places = None, set[str]()
     several = isinstance(source, Iterable) and not isinstance(source, str)
     for part in cast("Iterable[object]", source) if several else [source]:
         if isinstance(part, str | os.PathLike):
-            from linorder.formats.reading import read_batches
-
-            yield from read_batches(part)
+            yield from _read(part, places)
         elif isinstance(part, Corpus | Trees):
             yield part if isinstance(part, Corpus) else Corpus.from_trees(part)
         else:
@@ -88,3 +86,12 @@ def _batches(source: object) -> Iterator[Corpus]:
             )
     if part is None:
         yield Corpus.from_trees(Trees.from_heads([]))
+
+
+def _read(path: str | os.PathLike[str], places: set[str]) -> Iterator[Corpus]:
+    from linorder.formats.options import ReadOptions
+    from linorder.formats.reading import list_inputs, read_batches
+
+    for file in list_inputs(path, ReadOptions()):
+        count_once(file.name, places)
+        yield from read_batches(file)
