@@ -2,16 +2,12 @@
 
 import csv
 import io
-import json
 import shutil
 from pathlib import Path
 
 import pytest
 
 import linorder
-from linorder.analysis.compare import Comparison
-from linorder.analysis.results import Measurement
-from linorder.analysis.tally import Tally
 from released.interface import interface
 
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/interface.txt"))
@@ -50,13 +46,11 @@ def test_a_reordered_corpus_opens_and_can_be_undone(stored):
         assert list(getattr(undone, column)) == list(getattr(written, column))
 
 
-def test_the_sums_in_shards_give_the_same_tables():
-    measured, compared = (
-        json.loads(Path(folder, "part-000000.jsonl").read_text())
-        for folder in ("measured", "compared")
-    )
-    assert_same_table([Measurement.of(Tally.from_json(measured)).summary], "measured.csv")
-    assert_same_table(Comparison.from_json(compared).rows(), "compared.csv")
+@pytest.mark.parametrize(("command", "folder"), [("measure", "measured"), ("compare", "compared")])
+def test_the_sums_in_shards_give_the_same_tables(cli, command, folder):
+    done = cli(command, "written.conllu", "--output-dir", folder, "--to", "csv")
+    assert "of which 1 had been finished before" in done.stderr
+    assert_same_table(rows(done.stdout), f"{folder}.csv")
 
 
 def test_a_grammar_gives_the_same_orders(cli):

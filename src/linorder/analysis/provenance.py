@@ -15,12 +15,16 @@ from linorder.errors import InputError
 
 @dataclass
 class Provenance:
-    """A corpus's name, the preset and parser that made its trees, and what was dropped."""
+    """A corpus's name, the preset and parser that made its trees, and what was dropped.
+
+    ``versions`` are those of linorder that measured it, which stored sums may outlive.
+    """
 
     name: str
     presets: set[str] = field(default_factory=set)
     parsers: set[str] = field(default_factory=set)
     dropped: Counter[str] = field(default_factory=Counter)
+    versions: set[str] = field(default_factory=set)
 
     def admit(self, batch: Corpus, preset: str, punctuation: Punctuation) -> Corpus:
         """The sentences of the batch that count, under the preset."""
@@ -28,13 +32,15 @@ class Provenance:
             batch.without(batch.trees.lengths == 0, "no words"), preset, punctuation
         )
         parsers = {batch.parser} if batch.parser else set()
-        self.merge(Provenance(self.name, {batch.preset}, parsers, Counter(batch.dropped)))
+        dropped = Counter(batch.dropped)
+        self.merge(Provenance(self.name, {batch.preset}, parsers, dropped, {__version__}))
         return batch
 
     def merge(self, other: Provenance) -> None:
         self.presets |= other.presets
         self.parsers |= other.parsers
         self.dropped += other.dropped
+        self.versions |= other.versions
 
     def row(self) -> dict[str, Any]:
         """The columns that every table of results has."""
@@ -45,17 +51,17 @@ class Provenance:
             "dropped_reasons": "; ".join(reasons) or None,
             "preset": "; ".join(sorted(self.presets)) or None,
             "parser": "; ".join(sorted(self.parsers)) or None,
-            "version": __version__,
+            "version": "; ".join(sorted(self.versions)) or __version__,
         }
 
     def to_json(self) -> dict[str, Any]:
-        lists = {"presets": sorted(self.presets), "parsers": sorted(self.parsers)}
+        lists = {key: sorted(getattr(self, key)) for key in ("presets", "parsers", "versions")}
         return {"name": self.name, **lists, "dropped": dict(sorted(self.dropped.items()))}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> Provenance:
-        presets, parsers = set(stored["presets"]), set(stored["parsers"])
-        return cls(stored["name"], presets, parsers, Counter(stored["dropped"]))
+        presets, parsers, versions = (set(stored[k]) for k in ("presets", "parsers", "versions"))
+        return cls(stored["name"], presets, parsers, Counter(stored["dropped"]), versions)
 
 
 def check_format(stored: Mapping[str, Any], supported: int) -> None:

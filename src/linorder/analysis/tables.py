@@ -155,7 +155,8 @@ def provenance_notes(rows: Sequence[Row]) -> list[str]:
     parsers = dict.fromkeys(row["parser"] for row in rows if row["parser"])
     notes += [f"Parsed by {parser}." for parser in parsers]
     seeds = "".join(f", seed {seed}" for seed in dict.fromkeys(row["seed"] for row in rows))
-    return [*notes, f"linorder {__version__}{seeds}."]
+    versions = "; ".join(dict.fromkeys(row["version"] for row in rows)) or __version__
+    return [*notes, f"linorder {versions}{seeds}."]
 
 
 def drop_notes(rows: Sequence[Row]) -> Iterator[str]:

@@ -28,7 +28,7 @@ from linorder.formats.manifests import (
     is_shard_name,
     parse_manifest,
 )
-from linorder.scale.work import differences
+from linorder.scale.work import asked_for, differences
 
 Json = dict[str, Any]
 
@@ -118,6 +118,21 @@ class Folder:
         if identity(manifest) != run:
             raise LinorderError(f"another run, with other input or settings, took {self.name}.")
 
+    def of_another_version(self, manifest: Json) -> Json | None:
+        """The folder's manifest, if another linorder finished this very run and it is intact.
+
+        Such a folder is read, never added to: that would mix two versions' results.
+        """
+        old = self.manifest()
+        if old is None or not old["complete"]:
+            return None
+        then, now = old["settings"], manifest["settings"]
+        if then.get("linorder") == now["linorder"]:
+            return None
+        if _changes(old | {"settings": asked_for(then)}, manifest | {"settings": asked_for(now)}):
+            return None
+        return old if all(map(self._is_intact, old["shards"])) else None
+
     @contextmanager
     def claimed(self, manifest: Json, overwrite: bool) -> Iterator[Json]:
         """Make the folder that of an unfinished ``manifest``. Yields the manifest in force."""
@@ -204,13 +219,17 @@ class Folder:
             records += [dict(stored["shard"])] if stored["run"] == run else []
         for record in records:
             if expected.items() <= record.items():
-                with suppress(FileNotFoundError), self.open(record["file"]) as file:
-                    if checksum(file) == (record["bytes"], record["sha256"]):
-                        return record
+                if self._is_intact(record):
+                    return record
                 _LOG.warning(
                     "%s in %s is damaged or missing: writing it again.", record["file"], self.name
                 )
         return None
+
+    def _is_intact(self, record: Json) -> bool:
+        with suppress(FileNotFoundError), self.open(record["file"]) as file:
+            return checksum(file) == (record["bytes"], record["sha256"])
+        return False
 
     def complete(self, manifest: Json) -> None:
         self.check_holds(identity(manifest))

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from linorder._version import __version__
 from linorder.errors import UsageError
 from linorder.formats.manifests import FORMAT_VERSION, KIND, SHARD_DIGITS, shard_name
 from linorder.scale.dispatch import outcomes
@@ -46,12 +47,16 @@ class Run:
 
     def finish(self, overwrite: bool, advance: Callable[[int], None]) -> None:
         """``advance`` is told the bytes of input behind each shard that is done."""
+        if not overwrite and (old := self.folder.of_another_version(self._manifest)):
+            self._take_over(old)
+            return
         with self.folder.claimed(self._manifest, overwrite) as stored:
             tasks = self._missing(dict(enumerate(stored["shards"])), advance)
             for task, (record, remarks) in outcomes(tasks, self.client):
                 for remark in remarks:
                     _LOG.log(remark.level, "%s", remark.text)
-                self._accept(record, task.shard, advance)
+                self._accept(record)
+                advance(task.shard.stored_bytes)
             shards = [record for _, record in sorted(self.records.items())]
             ending = {"complete": True, "counts": asdict(self.counts()), "shards": shards}
             self.folder.complete(self._manifest | ending)
@@ -87,12 +92,24 @@ class Run:
             entry = {"file": file, "input": index} | shard.describe()
             if record := self.folder.finished(run, entry, listed.get(number)):
                 self.reused += 1
-                self._accept(record, shard, advance)
+                self._accept(record)
+                advance(shard.stored_bytes)
             else:
                 yield Task(self.recipe, settings, self.folder, run, entry, shard, threads)
 
-    def _accept(self, record: Json, shard: Shard, advance: Callable[[int], None]) -> None:
+    def _take_over(self, old: Json) -> None:
+        _LOG.warning(
+            "%s holds the results of linorder %s, which are used as they are. Pass --overwrite to "
+            "compute them again with %s.",
+            self.folder.name,
+            old["settings"].get("linorder"),
+            __version__,
+        )
+        for record in old["shards"]:
+            self._accept(record)
+        self.reused = len(self.records)
+
+    def _accept(self, record: Json) -> None:
         self.records[record["file"]] = record
         for note in record["notes"]:
             _LOG.log(note["level"], "%s", note["text"])
-        advance(shard.stored_bytes)

@@ -116,6 +116,13 @@ def rule_settings(names: Iterable[str]) -> dict[str, Any]:
     }
 
 
+def asked_for(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """A manifest's settings, less those that come with a version of linorder."""
+    parser = settings.get("parser")
+    name = parser.get("name") if isinstance(parser, dict) else parser
+    return {**settings, "linorder": None, "revisions": None, "parser": name}
+
+
 def differences(then: Mapping[str, Any], now: Mapping[str, Any]) -> list[str]:
     """
     >>> differences({"seed": 0, "files": {"a": "x"}}, {"seed": 1, "files": {"a": "y"}})
