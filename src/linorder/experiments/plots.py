@@ -28,7 +28,7 @@ _STYLE = {f"axes.spines.{side}": False for side in ("top", "right")} | {
 
 
 def difference_plot(summary: Summary, keys: Sequence[str]) -> Figure:
-    """Each rule's difference from the baseline, with its interval."""
+    """Each rule's difference from the baseline, with its interval. All panels have one scale."""
     orders, rows = _orders(summary), iter(summary.rows())
     with _panels(summary, keys, 0.7 + 0.27 * len(orders), shared=True) as (figure, panels):
         for axes, arms in zip(panels, summary.conditions, strict=False):
@@ -102,7 +102,8 @@ def _panels(
         figure = Figure(
             (across * _PANEL_INCHES + beside, down * height + 0.6), layout="constrained"
         )
-        panels = list(figure.subplots(down, across, sharey=shared, squeeze=False).flat)
+        table = figure.subplots(down, across, sharex=shared, sharey=shared, squeeze=False)
+        panels = list(table.flat)
         for axes, title in zip(panels, titles, strict=False):
             axes.set_title(title, loc="left", fontsize=10)
         for spare in panels[len(titles) :]:
