@@ -1,26 +1,21 @@
 """The page's opening. Each claim follows from finished runs, whichever way they fall."""
 
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 
 from linorder.experiments.summary import Row
 from reproduce.evidence import Evidence, Experiment, find
 from reproduce.pooling import Pooled
-from reproduce.wording import data_sets, gap, listed, percent, span
+from reproduce.wording import PROBES, data_sets, gap, listed, percent, span
 
 
 def answer(evidence: Evidence, pooled: Pooled) -> list[str]:
     """Paragraphs: the answer, the single comparisons, and what the runs could have detected."""
     thesis = evidence.thesis
-    counts = (
-        _count(thesis, "on single data sets"),
-        _count(evidence.roberta, "under RoBERTa"),
-        _count(evidence.probes, "where it should matter most"),
-    )
     paragraphs = (
         [_verdict(thesis, pooled), _scrambling(pooled)],
-        counts,
-        [_sensitivity(thesis, pooled), _control(evidence.control)],
+        list(_counts(evidence)),
+        [_sensitivity(evidence, pooled), _control(evidence.control)],
     )
     return [text for parts in paragraphs if (text := " ".join(filter(None, parts)))]
 
@@ -51,33 +46,51 @@ def _scrambling(pooled: Pooled) -> str:
     return f"A random order changes it by {gap(row)}." if row else ""
 
 
-def _count(experiment: Experiment, where: str) -> str:
-    if not experiment.complete:
-        return ""
-    tested = _tested(experiment.rows)
-    found = Counter(
-        (row["order"], "better" if row["difference"] > 0 else "worse")
-        for row in tested
-        if row["significant"]
+def _counts(evidence: Evidence) -> Iterator[str]:
+    """A sentence for each complete experiment, which names its significant differences."""
+    places = (
+        (evidence.thesis, "on single data sets"),
+        (evidence.acl, "with the ACL paper's settings"),
+        (evidence.roberta, "under RoBERTa"),
+        (evidence.probes, "where order should matter most"),
     )
-    opening = f"Of {len(tested)} comparisons with the written order {where}"
-    if not found:
-        return f"{opening}, none is significant."
-    outcomes = (f"`{order}` is {way} in {count}" for (order, way), count in found.items())
-    return f"{opening}, these are significant: {listed(outcomes)}."
+    noun, adjective = " comparisons with the written order", " significant"
+    for experiment, where in places:
+        if experiment.complete:
+            tested = _tested(experiment.rows)
+            found = [row for row in tested if row["significant"]]
+            count = {0: "none is", 1: "one is"}.get(len(found), f"{len(found)} are")
+            which = f": {_findings(found, experiment is evidence.probes)}" if found else ""
+            yield f"Of {len(tested)}{noun} {where}, {count}{adjective}{which}."
+            noun = adjective = ""
 
 
-def _sensitivity(thesis: Experiment, pooled: Pooled) -> str:
+def _findings(rows: Sequence[Row], probed: bool) -> str:
+    by_place = defaultdict(list)
+    for row in rows:
+        model = next(t for t, labels in PROBES.items() if find([row], **labels)) if probed else ""
+        place = data_sets([row["dataset"]]) + (model and f" ({model[0].lower()}{model[1:]})")
+        way = "gains" if row["difference"] > 0 else "loses"
+        by_place[place].append(f"`{row['order']}` {way} {percent(abs(row['difference']))} points")
+    return "; ".join(f"on {place}, {listed(found)}" for place, found in by_place.items())
+
+
+def _sensitivity(evidence: Evidence, pooled: Pooled) -> str:
     if not pooled.data_sets:
         return "How small an effect the runs could detect is not known until they are done."
-    single = span(row["margin"] for row in _tested(thesis.rows))
-    needed = [f"{single} points on one data set"]
+    needed = [f"{_margins(evidence.thesis)} points on one data set"]
     if len(pooled.data_sets) > 1:
         needed.append(f"{percent(pooled.rows['minla']['margin'])} on average")
+    probes = evidence.probes
+    there = f"; where order should matter most, {_margins(probes)}" if probes.complete else ""
     return (
-        f"To be detected, a difference had to exceed {listed(needed)}. A true effect of just that "
-        "size would be missed half the time, so smaller ones may well exist."
+        f"To be detected, a difference had to exceed {listed(needed)}{there}. A true effect of "
+        "just that size would be missed half the time, so smaller ones may well exist."
     )
+
+
+def _margins(experiment: Experiment) -> str:
+    return span(row["margin"] for row in _tested(experiment.rows))
 
 
 def _control(control: Experiment) -> str:

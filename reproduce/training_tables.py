@@ -9,14 +9,9 @@ from reproduce import printed
 from reproduce.evidence import Evidence, Experiment, find
 from reproduce.pooling import Pooled
 from reproduce.shortfalls import beats_thesis
-from reproduce.wording import NOT_RUN, above, data_sets, gap, listed, percent, table
+from reproduce.wording import NOT_RUN, PROBES, above, data_sets, gap, listed, percent, table
 
 _AGAINST = "Against `identity`"
-_PROBES = {
-    "Scratch vectors, one-way LSTM": {"encoder": "scratch"},
-    "Permuted before MiniLM": {"permute": "before"},
-    "Permuted after MiniLM": {"permute": "after", "lstm": "bidirectional"},
-}
 
 
 def status(experiment: Experiment) -> str:
@@ -102,7 +97,7 @@ def second_try(roberta: Experiment) -> str:
 def probes_table(probes: Experiment) -> str:
     names, rows = probes.values("dataset"), []
     planned = [entry.labels for entry in probes.summary.plan.entries]
-    for title, condition in _PROBES.items():
+    for title, condition in PROBES.items():
         orders = [o for o in probes.values("order") if find(planned, order=o, **condition)]
         for order in orders:
             cells = (c for n in names for c in _mean_and_gap(probes, order, dataset=n, **condition))
@@ -116,7 +111,7 @@ def arcs_table(probes: Experiment) -> str:
     tested = [row for row in probes.settled.arc_rows() if row["margin"] is not None]
     ranges = sorted({row["longest_arc"] for row in tested}, key=lambda text: int(text.split()[0]))
     rows = []
-    for title, condition in _PROBES.items():
+    for title, condition in PROBES.items():
         for name in probes.values("dataset"):
             labels = condition | {"dataset": name, "order": "minla"}
             found = [find(tested, longest_arc=arcs, **labels) for arcs in ranges]

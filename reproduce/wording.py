@@ -6,6 +6,11 @@ from linorder.experiments.summary import Row
 from reproduce import printed
 
 NOT_RUN = "–"
+PROBES = {
+    "Scratch vectors, one-way LSTM": {"encoder": "scratch"},
+    "Permuted before MiniLM": {"permute": "before"},
+    "Permuted after MiniLM": {"permute": "after", "lstm": "bidirectional"},
+}
 
 
 def percent(share: float) -> str:

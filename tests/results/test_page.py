@@ -85,9 +85,9 @@ def test_the_page_needs_no_pytorch():
 @pytest.mark.parametrize(
     ("gain", "verdict", "count"),
     [
-        (0.05, "**Yes.**", "`minla` is better in 5."),
+        (0.05, "**Yes.**", "5 are significant: on CR, `minla` gains "),
         (0, "**Not measurably.**", "none is significant."),
-        (-0.05, "**No, it does harm.**", "`minla` is worse in 5."),
+        (-0.05, "**No, it does harm.**", "5 are significant: on CR, `minla` loses "),
     ],
 )
 def test_the_answer_follows_the_planted_effect(tmp_path, gain, verdict, count):
@@ -148,6 +148,19 @@ def test_probes_are_broken_down_by_longest_arc(tmp_path):
     pairs = np.array([re.findall(r"(\S+) → (\S+)<br>", line) for line in lines], float)
     assert pairs.shape == (6, 4, 2)
     assert pairs.mean(axis=(0, 1)) == pytest.approx([85, 95], abs=1.5)
+
+
+def test_the_opening_names_the_probes_that_differ(tmp_path):
+    store(tmp_path, "probes", {"random": -0.2})
+    text = opening(tmp_path)
+    found = re.findall(r"on (\w+) \((.*?)\), `(.*?)` loses (\S+) points", text)
+    assert "Of 18 comparisons with the written order where order should matter most, 4 are" in text
+    assert {place[:3] for place in found} == {
+        (name, model, "random")
+        for name in ("CR", "TREC")
+        for model in ("scratch vectors, one-way LSTM", "permuted before MiniLM")
+    }
+    assert [float(place[3]) for place in found] == pytest.approx([20] * 4, abs=3)
 
 
 def pooled_minla(grid, random):
