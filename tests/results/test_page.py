@@ -64,6 +64,15 @@ def test_the_readme_quotes_the_answer():
     assert f"accuracy by {mean} points ({interval})" in (DOCS / "results.md").read_text("utf-8")
 
 
+def test_the_readme_quotes_the_recorded_longest_arcs():
+    readme = " ".join((PROJECT / "README.md").read_text("utf-8").split())
+    record = Evidence(RESULTS).corpora["en_pud"]
+    rcm, written = (record["orders"][order]["bandwidth"] for order in ("rcm", "identity"))
+    for bound in record["minima"]["bandwidth"]:
+        assert f"averages {bound:.2f} words, against {rcm:.2f} by" in readme
+    assert f"{written:.2f} as written" in readme
+
+
 @needs_shared
 def test_the_recorded_minima_are_the_reference_ones():
     with (DATA / "optima" / "ewt.tsv").open() as file:
